@@ -79,6 +79,8 @@ class InputOptions(Options):
     """Add the goal minus the achieved goal."""
     achieved: bool = True
     """Add the achieved goal, which some tasks leave out of the observation."""
+    closeup: Positive | None = None
+    """Add tanh(gap / this length) for the gaps from the achieved goal to the goal and to a declared effector."""
     normalise: bool = True
     """Standardise inputs by running statistics that all ranks share."""
     memory: Count | None = 100_000
@@ -96,6 +98,8 @@ class MotionOptions(Options):
     """How far from its start it must end, in goal units; by default, so far that it no longer counts as there."""
     lift_weight: NonNegative = 0.0
     """Extra weight for an episode that holds it that far above its start throughout, if the task declares up."""
+    contact_weight: NonNegative = 0.0
+    """Extra weight for an episode's steps up to the last at which a declared effector is near it."""
 
 
 class EnergyOptions(Options):

@@ -1,4 +1,4 @@
-"""Says in one line where an environment departs from Gymnasium's interface."""
+"""Says in one line where an environment departs from Gymnasium's interface, or from what it declares."""
 
 import inspect
 import logging
@@ -8,7 +8,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from her.arrays import STATE, Obs
+from her.arrays import DESIRED, STATE, Obs
+from her.envs.knowledge import Knowledge
 from her.envs.spaces import Spaces
 from her.errors import UserError
 
@@ -34,6 +35,25 @@ def check_interface(env_id: str, env: gymnasium.Env[Any, Any], spaces: Spaces) -
     _require_declared_shapes(f"{env_id}: step", result[0], spaces)
     if np.asarray(result[1]).size != 1 or result[1] is None:
         raise UserError(f"{env_id}: a step's reward must be one number, and it is {result[1]!r}")
+
+
+def check_knowledge(env_id: str, knowledge: object, spaces: Spaces) -> None:
+    if not isinstance(knowledge, Knowledge):
+        raise UserError(f"{env_id}: its attribute knowledge must be a her.envs.knowledge.Knowledge")
+    widths = spaces.widths | {"action": spaces.action.width}
+    vectors = [*knowledge.shifts, *(part for mirror in knowledge.mirrors for part in (mirror.sign, mirror.offset))]
+    for parts, axes in ((vectors, 1), ([mirror.matrix for mirror in knowledge.mirrors], 2)):
+        for key, values in (item for part in parts for item in part.items()):
+            if np.shape(values) != (widths.get(key),) * axes:
+                raise UserError(f"{env_id}: a symmetry gives {key} the shape {np.shape(values)}; widths are {widths}")
+    for key, columns in knowledge.ignored.items():
+        if key not in spaces.widths or not all(0 <= column < widths[key] for column in columns):
+            raise UserError(f"{env_id}: knowledge ignores {list(columns)} of {key}; widths are {spaces.widths}")
+    goal = range(widths.get(DESIRED, 0))
+    if knowledge.relay and not 0 < len(range(widths.get(STATE, 0))[knowledge.relay.effector]) == len(goal):
+        raise UserError(f"{env_id}: the relay's effector must be as wide as a goal, which has {len(goal)} entries")
+    if (knowledge.quaternion and len(goal[knowledge.quaternion]) != 4) or knowledge.up not in (None, *goal):
+        raise UserError(f"{env_id}: up must be one of a goal's {len(goal)} entries, and quaternion four of them")
 
 
 def _start(env_id: str, env: gymnasium.Env[Any, Any], spaces: Spaces) -> Obs:

@@ -1,6 +1,6 @@
 """What a task may declare about itself, as the attribute `knowledge` of its environment. All of it is optional."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from her.arrays import Array
@@ -8,13 +8,13 @@ from her.arrays import Array
 
 @dataclass(frozen=True)
 class Mirror:
-    """A reflection that leaves dynamics and rewards unchanged: each value x becomes `sign * x + offset`."""
+    """A reflection or turn that leaves dynamics and rewards unchanged: x becomes `sign * (x @ matrix) + offset`."""
 
-    sign: Mapping[str, Array]
+    sign: Mapping[str, Array] = field(default_factory=dict)
     """Per observation key, and for `action`."""
     offset: Mapping[str, Array] = field(default_factory=dict)
-    order: Mapping[str, Array] = field(default_factory=dict)
-    """For a mirror that swaps entries: the indices by which x is rearranged first."""
+    matrix: Mapping[str, Array] = field(default_factory=dict)
+    """For a map that swaps or mixes entries."""
 
 
 @dataclass(frozen=True)
@@ -40,4 +40,6 @@ class Knowledge:
     position: slice = field(default_factory=lambda: slice(None))
     """The coordinates of a goal that are a position."""
     quaternion: slice | None = None
-    """The coordinates of a goal that are an orientation."""
+    """The coordinates of a goal that are an orientation, in the order w, x, y, z."""
+    ignored: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """Entries, per observation key, that say nothing about the task. The networks see them as zero."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from her.envs import fast
 from her.envs.batch import Envs, GymEnvs, time_limit
-from her.envs.checks import check_interface
+from her.envs.checks import check_interface, check_knowledge
 from her.envs.knowledge import Knowledge
 from her.envs.lookup import make_env
 from her.envs.rollout import SUCCESS_KEYS, Episodes, RandomActor, rollout
@@ -26,6 +26,7 @@ class Task:
         """An instance to ask about the task. Its state belongs to nobody."""
         self.spaces = Spaces.of(self.env)
         self.knowledge: Knowledge = self.attribute("knowledge") or fast.knowledge(self.env) or Knowledge()
+        check_knowledge(env_id, self.knowledge, self.spaces)
 
     def make(self, **changes: Any) -> gymnasium.Env[Any, Any]:
         """A new stock environment."""

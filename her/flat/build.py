@@ -14,6 +14,7 @@ from her.flat.policy import FlatBlueprint, FlatPolicy
 from her.flat.relay import RelaySamples, RelaySubgoals
 from her.learners.choice import make_learner
 from her.learners.critics import COUNTING_STEPS, make_critic
+from her.learners.inputs import Layout
 from her.learners.trainer import Trainer
 from her.replay import scores, selectors
 from her.replay.relabel import Hindsight
@@ -28,7 +29,10 @@ def build(config: Config, context: Context) -> FlatAgent:
     relay = task.knowledge.relay if goals and config.relay.share and config.relabels else None
     store = EpisodeStore.share_of(config.replay.capacity, comm, task.probe, goals.info_keys if goals else ())
 
-    blueprint = FlatBlueprint(spaces=task.spaces, inputs=config.inputs, learner=options, relay=relay is not None)
+    layout = Layout.of(task.knowledge, task.spaces.widths)
+    blueprint = FlatBlueprint(
+        spaces=task.spaces, inputs=config.inputs, learner=options, relay=relay is not None, layout=layout
+    )
     policy = FlatPolicy(blueprint).to(context.device)
     inputs = policy.inputs
     new_critic = functools.partial(make_critic, options, inputs.state_width, inputs.width, task.spaces.action)

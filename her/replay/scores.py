@@ -1,17 +1,29 @@
-"""How much an episode has to teach, judged by what happened to its achieved goal."""
+"""How much episodes have to teach, judged by what happened to their achieved goals."""
 
 import numpy as np
 
-from her.arrays import ACHIEVED, Array
+from her.arrays import ACHIEVED, STATE, Array
 from her.config.flat import EnergyOptions, MotionOptions
 from her.envs.goals import Goals
 from her.envs.knowledge import Knowledge
 from her.envs.rollout import INFO, Episodes
 
 _GRAVITY = 9.81
+_HANDOVERS_IN_CONTACT = 1.5
 
 
 def motion(episodes: Episodes, options: MotionOptions, goals: Goals, knowledge: Knowledge) -> Array:
+    """Each episode's score; with `contact_weight`, each step's, since no action matters once an object coasts."""
+    scores, relay = _moved(episodes, options, goals, knowledge), knowledge.relay
+    if not (relay and options.contact_weight):
+        return scores
+    gaps = np.linalg.norm(episodes.obs[STATE][:, :-1, relay.effector] - episodes.obs[ACHIEVED][:, :-1], axis=2)
+    contact = (gaps < _HANDOVERS_IN_CONTACT * relay.handover) & episodes.mask
+    weights = 1 + options.contact_weight * np.logical_or.accumulate(contact[:, ::-1], axis=1)[:, ::-1]
+    return scores[:, None] * weights / weights.mean(1, keepdims=True, where=episodes.mask)
+
+
+def _moved(episodes: Episodes, options: MotionOptions, goals: Goals, knowledge: Knowledge) -> Array:
     """1 if the achieved goal ended away from its start without falling, else 0; plus a bonus for its time aloft."""
     path = episodes.obs[ACHIEVED]
     if options.distance is None:

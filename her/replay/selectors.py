@@ -47,7 +47,7 @@ class Uniform:
 
 
 class ByEpisode:
-    """Draws a share of the steps in proportion to their episode's score, and the rest uniformly."""
+    """Draws a share of the steps in proportion to a score per episode, or per step, and the rest uniformly."""
 
     def __init__(
         self, store: EpisodeStore, rng: np.random.Generator, score: Callable[[Episodes], Array], share: float
@@ -58,7 +58,7 @@ class ByEpisode:
         self._share = share
 
     def priorities(self, episodes: Episodes) -> Array:
-        return self._score(episodes)[:, None]
+        return self._score(episodes).reshape(len(episodes.lengths), -1)
 
     def draw(self, count: int) -> Draw:
         rows = self._store.draw_uniform(count, self._rng)

@@ -27,7 +27,7 @@ class Symmetry:
         self._maps = {
             key: _combinations(mirrors, key, width)
             for key, width in widths.items()
-            if any(key in mirror.sign or key in mirror.order for mirror in mirrors)
+            if any(key in mirror.sign or key in mirror.matrix for mirror in mirrors)
         }
         self._directions = {
             key: np.array([shift.get(key, np.zeros(width)) for shift in shifts], np.float32)
@@ -52,6 +52,6 @@ def _combinations(mirrors: Sequence[Mirror], key: str, width: int) -> list[tuple
     """Each subset of the mirrors as one map x @ matrix + offset."""
     maps = [(np.eye(width), np.zeros(width))]
     for mirror in mirrors:
-        reflect = np.eye(width)[:, mirror.order.get(key, slice(None))] * mirror.sign.get(key, 1)
+        reflect = mirror.matrix.get(key, np.eye(width)) * mirror.sign.get(key, 1)
         maps += [(matrix @ reflect, offset @ reflect + mirror.offset.get(key, 0)) for matrix, offset in maps]
     return [(matrix.astype(np.float32), offset.astype(np.float32)) for matrix, offset in maps]

@@ -9,7 +9,7 @@ from torch import Tensor
 from her.agent import Context, Learned
 from her.arrays import Array
 from her.config.flat import InputOptions
-from her.learners.inputs import Normaliser
+from her.learners.normaliser import Normaliser
 from her.learners.optimiser import Optimiser
 from her.replay.store import AGE, LEFT, EpisodeStore
 from her.state import SavesAttributes

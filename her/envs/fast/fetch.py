@@ -76,8 +76,8 @@ def batched(env: Any, limit: int) -> Simulations:
 
 def knowledge(env: Any) -> Knowledge:
     """The arm is not symmetric, but its gripper follows the commands closely enough for these to hold nearly."""
-    mirrors = [_mirror(env, 1)]
-    if not np.any(env.target_offset):  # Slide's goals lie on one side only.
+    mirrors, slides = [_mirror(env, 1)], np.any(env.target_offset)
+    if not slides:  # Slide's goals lie on one side only.
         mirrors.append(_mirror(env, 0))
         if env.block_gripper:  # Closed, the fingers have a square footprint.
             mirrors.append(_diagonal_mirror(env))
@@ -86,6 +86,8 @@ def knowledge(env: Any) -> Knowledge:
         shifts=tuple(_direction(env, axis) for axis in (0, 1)),
         relay=Relay(slice(0, 3), radius=0.03, handover=0.05 if env.block_gripper else 0.03) if env.has_object else None,
         up=2,
+        # The puck is round, and stays flat for as long as it matters.
+        ignored={STATE: [start + axis for start in _ROTATIONS[True] for axis in range(3)]} if slides else {},
     )
 
 
@@ -118,4 +120,5 @@ def _diagonal_mirror(env: Any) -> Mirror:
     skew = float(env.initial_gripper_xpos[0] - env.initial_gripper_xpos[1])
     swap = np.array([1, 0, 2, 3])
     orders = {STATE: order, ACHIEVED: swap[:3], DESIRED: swap[:3], "action": swap}
-    return Mirror({STATE: sign}, {key: skew * (x[key] - y[key]) for key in x}, orders)
+    matrices = {key: np.eye(len(order))[:, order] for key, order in orders.items()}
+    return Mirror({STATE: sign}, {key: skew * (x[key] - y[key]) for key in x}, matrices)

@@ -1,16 +1,18 @@
-"""Fast stepping for the Shadow Hand tasks of Gymnasium-Robotics (Plappert et al. 2018)."""
+"""The Shadow Hand tasks of Gymnasium-Robotics (Plappert et al. 2018): fast stepping and symmetries."""
 
 from typing import Any
 
 import mujoco
 import numpy as np
 from gymnasium_robotics.envs.shadow_dexterous_hand.reach import FINGERTIP_SITE_NAMES
+from gymnasium_robotics.utils.rotations import quat2mat, quat_mul
 
-from her.arrays import Array
+from her.arrays import ACHIEVED, DESIRED, STATE, Array
 from her.envs.fast.simulations import Simulations
-from her.envs.knowledge import Knowledge
+from her.envs.knowledge import Knowledge, Mirror
 
 _HAND_JOINTS = 24
+_SPIN, _POSE = slice(51, 54), slice(54, 61)  # The object's, in the observation.
 
 
 class Hand:
@@ -50,7 +52,26 @@ def batched(env: Any, limit: int) -> Simulations | None:
 
 
 def knowledge(env: Any) -> Knowledge:
-    return Knowledge(up=2, position=slice(0, 3), quaternion=slice(3, 7)) if _manipulates(env) else Knowledge()
+    if not _manipulates(env):
+        return Knowledge()
+    holds_a_cube = env.model.geom("object").type == mujoco.mjtGeom.mjGEOM_BOX
+    return Knowledge(
+        # Together they make every quarter turn, with both signs of its quaternion.
+        mirrors=tuple(_turned(env, quarters * np.pi / 2) for quarters in (1, 2, 4)) if holds_a_cube else (),
+        up=2,
+        position=slice(0, 3),
+        quaternion=slice(3, 7),
+        ignored={DESIRED: range(3)} if env.target_position == "ignore" else {},
+    )
+
+
+def _turned(env: Any, angle: float) -> Mirror:
+    """The same scene with the cube's faces named anew, by a turn about its own z axis. Its spin is in its own frame."""
+    turn = np.array([np.cos(angle / 2), 0, 0, np.sin(angle / 2)])
+    pose, state = np.eye(7), np.eye(env.observation_space[STATE].shape[0])
+    pose[3:, 3:] = quat_mul(np.eye(4), np.tile(turn, (4, 1)))
+    state[_SPIN, _SPIN], state[_POSE, _POSE] = quat2mat(turn), pose
+    return Mirror(matrix={STATE: state, ACHIEVED: pose, DESIRED: pose})
 
 
 def _manipulates(env: Any) -> bool:

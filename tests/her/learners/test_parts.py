@@ -3,10 +3,12 @@ import copy
 import numpy as np
 import pytest
 import torch
+from gymnasium_robotics.utils.rotations import euler2quat, quat_mul
 
 from her.arrays import ACHIEVED, DESIRED, STATE
 from her.config.flat import InputOptions
-from her.learners.inputs import Inputs, Normaliser
+from her.learners.inputs import Inputs, Layout
+from her.learners.normaliser import Normaliser
 from her.learners.networks import Mlp
 from her.learners.optimiser import Optimiser
 from her.parallel import SingleProcess
@@ -63,3 +65,19 @@ def test_inputs_are_the_state_then_the_goal():
     widths = dict.fromkeys(obs, 1)
     assert Inputs(widths, InputOptions(normalise=False))(obs).tolist() == [[1, 2, 7, 5]]
     assert Inputs(widths, InputOptions(normalise=False, achieved=False, difference=False))(obs).tolist() == [[1, 7]]
+
+
+def test_closeups_show_the_gaps_to_the_effector_and_to_the_goal():
+    obs = {STATE: np.float32([[5, 1]]), ACHIEVED: np.float32([[2]]), DESIRED: np.float32([[70]])}
+    options = InputOptions(normalise=False, achieved=False, closeup=2)
+    inputs = Inputs({STATE: 2, ACHIEVED: 1, DESIRED: 1}, options, Layout(effector=(1,), ignored={STATE: (0,)}))
+    assert inputs(obs)[0].tolist() == pytest.approx([0, 1, 2 * np.tanh(0.5), 70, 68, 2])
+    assert inputs.state_width == 3
+
+
+def test_the_gap_between_orientations_is_the_turn_that_closes_it():
+    start, turn = euler2quat(np.array([[0.3, -1, 2], [0.5, 0.2, -0.7]]))
+    obs = {ACHIEVED: np.float32([[1, *start]]), DESIRED: np.float32([[4, *quat_mul(turn, start)]])}
+    options = InputOptions(normalise=False, achieved=False)
+    gap = Inputs(dict.fromkeys(obs, 5), options, Layout(quaternion=(1, 2, 3, 4)))(obs)[0, 5:]
+    assert gap.tolist() == pytest.approx([3, turn[0] - 1, *turn[1:]], abs=1e-6)

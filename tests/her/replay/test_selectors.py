@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from her.arrays import ACHIEVED
+from her.arrays import ACHIEVED, STATE
 from her.clock import Clock
 from her.config.flat import EnergyOptions, MotionOptions, PriorityOptions
 from her.envs.goals import RadiusGoals
-from her.envs.knowledge import Knowledge
+from her.envs.knowledge import Knowledge, Relay
 from her.replay import scores
 from her.replay.selectors import ByEpisode, Prioritised
 from her.replay.store import PRIORITY, EpisodeStore
@@ -72,6 +72,14 @@ def test_motion_tells_still_pushed_lifted_and_dropped_apart():
     by_distance = scores.motion(episodes, MotionOptions(distance=0.1, lift_weight=9), goals, Knowledge(up=1))
     assert by_distance.tolist() == [0, 1, 1 + 9 / 2, 0]
     assert scores.motion(episodes, MotionOptions(), goals, Knowledge()).tolist() == [0, 1, 0, 1]
+
+
+def test_steps_up_to_the_last_contact_weigh_more():
+    episodes = with_paths([[0], [0], [5], [9], [12]], [[0], [0], [0], [0], [0]])
+    episodes.obs[STATE] = np.tile(np.float32([[-4], [-1], [0], [0], [0]]), (2, 1, 1))
+    knowledge = Knowledge(relay=Relay(slice(0, 1), radius=1, handover=1))
+    weights = scores.motion(episodes, MotionOptions(distance=1, contact_weight=2), RadiusGoals(1), knowledge)
+    assert weights.tolist() == [[1.5, 1.5, 0.5, 0.5], [0, 0, 0, 0]]
 
 
 def test_energy_matches_a_worked_example():

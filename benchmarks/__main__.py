@@ -4,7 +4,7 @@ import argparse
 import functools
 from pathlib import Path
 
-from benchmarks import commands, learning, replay, throughput
+from benchmarks import commands, learning, replay, throughput, width
 
 BENCHMARKS = {
     **{name: functools.partial(learning.run_study, name) for name in learning.STUDIES},
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "equal-work": throughput.equal_work,
     "ranks": throughput.ranks,
     "replay": replay.main,
+    "width": width.main,
     "commands": commands.main,
     "figure": learning.draw_figure,
 }

@@ -6,6 +6,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +36,19 @@ def python(*arguments: object, ranks: int = 1, threads: int = 1, check: bool = T
 def _children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def clock(owner: Any, method: str, seconds: Counter[str], name: str) -> None:
+    """From now on, adds the wall time of each call of the method to `seconds[name]`."""
+    original = getattr(owner, method)
+
+    def clocked(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = original(*arguments)
+        seconds[name] += time.perf_counter() - start
+        return result
+
+    setattr(owner, method, clocked)
 
 
 def step_unit() -> float:

@@ -5,8 +5,8 @@ import json
 import sys
 import tempfile
 import time
-from typing import Any
 
+from benchmarks.measure import clock
 from her import loop
 from her.config.flags import parse_flags
 from her.learners.trainer import Trainer
@@ -19,18 +19,6 @@ seconds: collections.Counter[str] = collections.Counter()
 marks: list[tuple[int, collections.Counter[str]]] = []
 
 
-def clock(owner: Any, method: str, name: str) -> None:
-    original = getattr(owner, method)
-
-    def clocked(*arguments: Any) -> Any:
-        start = time.perf_counter()
-        result = original(*arguments)
-        seconds[name] += time.perf_counter() - start
-        return result
-
-    setattr(owner, method, clocked)
-
-
 def mark(record: Record) -> None:
     if record._clock.updates and not record.rows:
         marks.append((record._clock.env_steps, collections.Counter(seconds, all=time.perf_counter())))
@@ -38,9 +26,9 @@ def mark(record: Record) -> None:
 
 if __name__ == "__main__":
     comm = connect()
-    clock(loop, "rollout", "stepping")
-    clock(Trainer, "learn", "learning")
-    clock(comm, "average", "allreduce")
+    clock(loop, "rollout", seconds, "stepping")
+    clock(Trainer, "learn", seconds, "learning")
+    clock(comm, "average", seconds, "allreduce")
     Record.show_progress = mark
     with tempfile.TemporaryDirectory() as folder:
         quiet = ["--eval.every=1e9", "--eval.final_episodes=1", "--run-dir", comm.gather(folder)[0]]

@@ -5,6 +5,7 @@ It brings one loss and one option. MPI, resuming, metrics, plots and policy file
 python -m her.train --env examples.own_task:Puck-v0 --steps 10_000 --method examples.own_method:build
 """
 
+import torch
 from torch import Tensor, nn
 
 from her.agent import Context
@@ -40,7 +41,10 @@ class Imitation(SavesAttributes):
         rate = config.learner.actor_lr
         self.optimiser = Optimiser(actor.parameters(), lambda: rate(context.clock.progress), context.comm)
 
-    def update(self, batch: Batch) -> Tensor:
+    def update(self, samples: Batch, size: int) -> Tensor:
+        return torch.cat([self._step(batch) for batch in samples.split(size)])
+
+    def _step(self, batch: Batch) -> Tensor:
         errors = (self.actor(batch.inputs) - batch.action).square().sum(1)
         self.optimiser.minimise(errors.mean())
         self.losses["loss/imitation"] = errors.mean().detach()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import threadpoolctl
 import torch
 
 from her import loop, methods
@@ -89,6 +90,7 @@ def assemble(config: RunConfig, comm: Communicator) -> tuple[Agent, Context]:
     """The task and an untrained agent. All that can be wrong with them is found here, before a file is written."""
     if "OMP_NUM_THREADS" not in os.environ:
         torch.set_num_threads(1)
+        threadpoolctl.threadpool_limits(1)  # numpy's threads spin between its small products, and starve the rest.
     task = Task(config.env, config.env_kwargs, fast_envs=config.fast_envs)
     if not task.reports_success and config.stop_at is not None:
         raise UserError(f"stop_at needs a success rate, and {config.env} reports none")

@@ -1,5 +1,6 @@
 """The temporal-difference update that DDPG, TD3, SAC and DQN share."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol
@@ -27,6 +28,12 @@ class Batch(NamedTuple):
     weights: Tensor | None = None
     anchor_inputs: Tensor | None = None
     """The inputs with the next achieved goal as their goal."""
+    target: Tensor | None = None
+    """The TD target, if it is known already."""
+
+    def split(self, sizes: int | list[int]) -> list["Batch"]:
+        parts = [itertools.repeat(None) if part is None else part.split(sizes) for part in self]
+        return [Batch(*batch) for batch in zip(*parts, strict=False)]
 
 
 class Learner(Protocol):
@@ -35,8 +42,8 @@ class Learner(Protocol):
     reward_range: tuple[float, float]
     """The least and the greatest reward of a step, which the trainer keeps up to date."""
 
-    def update(self, batch: Batch) -> Tensor:
-        """One update on all ranks. Returns the TD errors."""
+    def update(self, samples: Batch, size: int) -> Tensor:
+        """One update on all ranks from each `size` of the samples. Returns their TD errors."""
 
     def state_dict(self) -> Mapping[str, Any]: ...
 
@@ -79,7 +86,21 @@ class TdLearner(SavesAttributes, ABC):
             least = torch.minimum(least, other)
         return least
 
-    def update(self, batch: Batch) -> Tensor:
+    def updates_with_fixed_targets(self) -> int:
+        """How many updates from now on have targets that can be computed now."""
+        return 1
+
+    def update(self, samples: Batch, size: int) -> Tensor:
+        errors, left = [], len(samples.reward)
+        while left:
+            ahead = min(left, size * self.updates_with_fixed_targets())
+            block, samples = samples.split([ahead, left := left - ahead])
+            with self.precision():
+                block = block._replace(target=self.target(block))
+            errors += [self._step(batch) for batch in block.split(size)]
+        return torch.cat(errors)
+
+    def _step(self, batch: Batch) -> Tensor:
         with self.precision():
             loss, td_errors = self.critic_loss(batch)
         self.critic_optimiser.minimise(loss)
@@ -94,7 +115,7 @@ class TdLearner(SavesAttributes, ABC):
 
     def critic_loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The sum over critics of mean(w (Q - y)^2) + anchor * mean(Q(s, a, next achieved goal)^2), and y - Q."""
-        target = self.target(batch)
+        target = self.target(batch) if batch.target is None else batch.target
         errors = [target - self.value(critic, batch.inputs, batch.action) for critic in self.critics]
         terms = [error.dot(error if batch.weights is None else error * batch.weights) for error in errors]
         if batch.anchor_inputs is not None:

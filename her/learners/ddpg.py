@@ -25,6 +25,9 @@ class Ddpg(TdLearner):
         self.target_actor = Target(actor)
         self.targets.append(self.target_actor)
 
+    def updates_with_fixed_targets(self) -> int:
+        return self.options.target_every - self.updates % self.options.target_every
+
     def next_action(self, inputs: Tensor) -> Tensor:
         return self.target_actor.network(inputs)
 

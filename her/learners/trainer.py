@@ -79,9 +79,8 @@ class Trainer(SavesAttributes):
         self.reward_unit = self.reward_unit or max(map(abs, self.reward_range))
         unit = self.reward_unit or 1.0
         self.learner.reward_range = (self.reward_range[0] / unit, self.reward_range[1] / unit)
-        parts = [[None] * count if part is None else part.split(size) for part in self._batch(sample, unit)]
         with _without_denormals():
-            errors = torch.cat([self.learner.update(Batch(*batch)) for batch in zip(*parts, strict=True)])
+            errors = self.learner.update(self._batch(sample, unit), size)
         self.replay.update(sample.rows, np.nan_to_num(errors.numpy(force=True)))
 
     def _widen_reward_range(self, sample: Transitions) -> None:

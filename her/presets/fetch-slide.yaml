@@ -1,14 +1,19 @@
-# The best settings found so far. They do not solve the task.
 extends: fetch
 tuned_for: [FetchSlide*]
-steps: 80_000
+steps: 150_000
 envs: 8
-eval: {every: 10_000}
-learner: {batch: 384, updates_per_step: 0.2, gamma: 0.98, action_penalty: 0.05}
-explore: {noise: 0.2, epsilon: 0.1}
+eval: {every: 25_000}
+learner:
+  batch: 512
+  updates_per_step: 0.2
+  gamma: 0.98
+  target_every: 10
+  action_penalty: 0.2
+  actor_lr: lin_1e-3_1e-4
+  critic_lr: lin_1e-3_1e-4
+explore: {noise: 0.2, epsilon: 0.05}
 replay:
-  n_step: 4
-  motion: {lift_weight: 0}
-relabel: {future: 0.55, desired: 0.35, look_ahead: none}
+  motion: {lift_weight: 0, contact_weight: 6}
+relabel: {future: 0.3, final: 0.3, desired: 0.3, look_ahead: none, jitter: 0.03}
 symmetry: {shift: 0.05}
 relay: {share: 0.1, pursuit: 0.3}

@@ -11,11 +11,12 @@ import safetensors.numpy
 
 import her
 from her import evaluate, export
+from her.envs.lookup import make_env
 from her.errors import UserError
 from her.evaluation import Scores
 from her.policy import BEST, LATEST
 from her.runs.tensors import pack, read_packed
-from tests.support import ENVIRONMENT, TINY, progress, python, train
+from tests.support import ENVIRONMENT, ROOT, TINY, progress, python, train
 from tests.toy_tasks import toy
 
 SMALL = {"learner.hidden": [8], "replay.capacity": 2000, "log.tensorboard": False}
@@ -53,6 +54,14 @@ def test_fit_takes_a_config_a_mapping_or_a_file(tmp_path):
     her.fit(her.Config(run_dir=tmp_path / "c"), presets=[str(tmp_path / "a/config.yaml")])
     assert progress(tmp_path / "a") == progress(tmp_path / "b") == progress(tmp_path / "c")
     assert first.policy.origin["env_steps"] == first.rows[-1]["env_steps"]
+
+
+def test_fit_keeps_numpy_to_one_thread_even_if_it_was_imported_first(tmp_path):
+    script = f"""import numpy, threadpoolctl, her
+her.fit({TINY | {"run_dir": str(tmp_path)}})
+print(max(pool["num_threads"] for pool in threadpoolctl.threadpool_info()))"""
+    unset = {name: value for name, value in ENVIRONMENT.items() if name != "OMP_NUM_THREADS"}
+    assert python("-c", script, env=unset).stdout.splitlines()[-1] == "1"
 
 
 def test_a_policy_takes_one_observation_or_a_batch(puck):
@@ -131,12 +140,13 @@ def test_fetch_is_filmed_with_no_display_or_else_there_is_a_hint(tmp_path):
 
 def test_onnx_gives_the_policys_actions_in_the_tasks_units(puck, tmp_path):
     corridor = train(tmp_path, SMALL | {"env": toy("Corridor")}, ["debug"]).directory
-    for run in (puck, corridor):
+    for run in (puck, corridor, ROOT / "tests/fixtures/format-1/hand"):
         export.main([str(run), "--out", str(tmp_path / "policy.onnx")])
         policy = her.load_policy(run)
-        env = gymnasium.make(policy.origin["env"])
+        env = make_env(policy.origin["env"], {})
         starts = [env.reset(seed=seed)[0] for seed in range(9)]
         batch = {key: np.array([start[key] for start in starts]) for key in starts[0]}
+        batch |= {key: np.float32(values) for key, values in batch.items() if values.dtype == float}
         (actions,) = onnxruntime.InferenceSession(tmp_path / "policy.onnx").run(["action"], batch)
         np.testing.assert_allclose(actions, policy(batch), atol=1e-3)
 

@@ -114,11 +114,19 @@ def test_the_actor_and_the_targets_keep_their_own_pace():
     learner = made(Ddpg, linear(HALF), [critic()], actor_every=2, target_every=3, target_rate=0.25)
     seen = []
     for _ in range(3):
-        learner.update(BATCH)
+        learner.update(BATCH, 2)
         seen.append((learner.actor.weight.item(), learner.target_actor.network.weight.item()))
     moved = seen[1][0]
     assert moved > 0.5
     assert seen == [(0.5, 0.5), (moved, 0.5), (moved, pytest.approx(0.5 + 0.25 * (moved - 0.5)))]
+
+
+def test_targets_computed_ahead_equal_those_computed_in_turn():
+    together, in_turn = (made(Ddpg, linear(HALF), [critic()], target_every=3, critic_lr=0.1) for _ in range(2))
+    samples = Batch(*(part.repeat_interleave(8, 0) for part in BATCH[:5]))
+    errors = torch.cat([together.update(block, 2) for block in samples.split([4, 12])])
+    torch.testing.assert_close(errors, torch.cat([in_turn.update(batch, 2) for batch in samples.split(2)]))
+    assert together.updates == 8 and len(errors[:8].unique()) == 4
 
 
 def test_a_distance_is_the_return_of_that_many_steps():
@@ -130,7 +138,7 @@ def test_a_learned_discount_moves_within_its_bounds():
     network = DistanceCritic(critic(), 0.95, learned=True)
     learner = made(Ddpg, linear(HALF), [network], gamma=0.95, learn_gamma=True, critic="distance", critic_lr=0.1)
     assert network.gamma.item() == pytest.approx(0.95)
-    learner.update(BATCH)
+    learner.update(BATCH, 2)
     assert network.gamma.item() != pytest.approx(0.95)
     for logit, bound in ((-99, 0.9), (99, 0.999)):
         network.gamma_logit.data.fill_(logit)

@@ -8,8 +8,8 @@ from gymnasium_robotics.utils.rotations import euler2quat, quat_mul
 from her.arrays import ACHIEVED, DESIRED, STATE
 from her.config.flat import InputOptions
 from her.learners.inputs import Inputs, Layout
-from her.learners.normaliser import Normaliser
 from her.learners.networks import Mlp
+from her.learners.normaliser import Normaliser
 from her.learners.optimiser import Optimiser
 from her.parallel import SingleProcess
 

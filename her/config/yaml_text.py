@@ -11,6 +11,7 @@ from her.errors import UserError
 MAX_BYTES = 100_000
 MAX_DEPTH = 16
 MAX_VALUES = 50_000
+_NO_BREAK_SPACE = "\xa0"
 
 
 class _Loader(yaml.SafeLoader):
@@ -21,6 +22,8 @@ class _Loader(yaml.SafeLoader):
         for key, _ in node.value:
             if str(key.value) in seen:
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            if str(key.value).startswith(_NO_BREAK_SPACE):  # It only looks indented.
+                raise yaml.MarkedYAMLError(problem="this line is not indented", problem_mark=key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -54,10 +57,17 @@ def parse_yaml(text: str | bytes, origin: str) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
-        raise UserError(f"{origin}{line}: {error.problem}{hint}") from error
+        raise UserError(f"{origin}{line}: {error.problem}{_invisible_cause(error)}") from error
     except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise UserError(f"{origin} is not YAML in UTF-8 or UTF-16: {str(error).splitlines()[0]}") from error
+
+
+def _invisible_cause(error: yaml.MarkedYAMLError) -> str:
+    if "'\\t'" in str(error.problem):
+        return "; indent with spaces, not tabs"
+    if error.problem_mark and _NO_BREAK_SPACE in (error.problem_mark.buffer or ""):
+        return "; the text has no-break spaces, as if pasted from a web page: replace them by plain ones"
+    return ""
 
 
 def _check_extent(text: str | bytes, origin: str) -> None:

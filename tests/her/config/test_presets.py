@@ -45,6 +45,8 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("learner.gamma: 0.9\nLearner: {gamma: 0.8}", "préset.yaml: learner.gamma is given twice"),
         ("sed: 1", "préset.yaml: there is no option sed. Did you mean seed?"),
         ("learner:\n\tgamma: 0.9", "indent with spaces"),
+        ("env_kwargs:\n\xa0\xa0seed: 3", "line 2: this line is not indented; the text has no-break spaces"),
+        ("seed:\xa01\nsteps: 5", "the text has no-break spaces"),
         ("", "holds no options"),
         ("steps=5", "option: value"),
         ("- 1", "option: value"),

@@ -44,6 +44,8 @@ class EvalOptions(Options):
 class CheckpointOptions(Options):
     every_seconds: NonNegative = 300
     """Time between checkpoints. There is always one at the end and after a stop signal."""
+    at_evaluations: bool = False
+    """Also write one after every evaluation."""
 
 
 class LogOptions(Options):

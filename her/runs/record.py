@@ -60,7 +60,9 @@ class Record:
 
     @property
     def checkpoint_due(self) -> bool:
-        return time.monotonic() - self._saved_at >= self._config.checkpoint.every_seconds
+        options = self._config.checkpoint
+        just_evaluated = bool(self.rows) and self.rows[-1]["env_steps"] == self._clock.env_steps
+        return time.monotonic() - self._saved_at >= options.every_seconds or (options.at_evaluations and just_evaluated)
 
     def add_row(self, scores: Scores, columns: Row) -> None:
         clock = self._clock

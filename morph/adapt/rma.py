@@ -52,6 +52,7 @@ class RmaAgent(SavesAttributes):
         self._untrained_adapter = copy.deepcopy(adapter)
         self.optimiser = Optimiser(adapter.parameters(), lambda: config.rma.lr(context.clock.progress), context.comm)
         self._copy_controller()
+        self._check_copy()
 
     @property
     def parts(self) -> dict[str, Stateful]:
@@ -127,12 +128,15 @@ class RmaAgent(SavesAttributes):
             latent = self.oracle.network.encoder(inputs)
         return self.policy.network.encoder(inputs), latent
 
-    @torch.no_grad()
     def _copy_controller(self) -> None:
-        """Checks on real steps that the student, given the oracle's latent, acts as the oracle does."""
         self.policy.inputs.load_state_dict(self.oracle.inputs.state_dict())
         self.policy.network.controller.load_state_dict(self.oracle.network.controller.state_dict())
+
+    @torch.no_grad()
+    def _check_copy(self) -> None:
+        """Checks on real steps that the student, given the oracle's latent, acts as the oracle does."""
         steps = steps_of(self._context.task.probe)
         given_latent = self.policy.with_encoder(self.oracle.network.encoder)
         actions = [policy.actor(policy.inputs(steps)) for policy in (given_latent, self.oracle)]
-        torch.testing.assert_close(*actions, rtol=0, atol=0, equal_nan=True)
+        if not torch.equal(*actions):
+            raise RuntimeError("the student's copy of the controller does not act as the oracle does")

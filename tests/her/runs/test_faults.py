@@ -76,6 +76,11 @@ def test_checkpoints_come_by_time(tmp_path, unbroken):
     assert int(newest_checkpoint(unbroken).name) == 1
 
 
+def test_checkpoints_may_follow_evaluations(tmp_path):
+    rows = train(tmp_path, WALK | {"checkpoint.at_evaluations": True}).rows
+    assert 1 < int(newest_checkpoint(tmp_path).name) == len(rows) < rows[-1]["episodes"] // WALK["envs"]
+
+
 @pytest.mark.parametrize("name", ["shared.safetensors", "replay-0.safetensors", "manifest.json"])
 @pytest.mark.parametrize("damage", [lambda old: old[:20], lambda old: old[:-9] + b"damaged!!"], ids=["cut", "changed"])
 def test_a_damaged_checkpoint_is_passed_over(stopped, unbroken, capsys, name, damage):

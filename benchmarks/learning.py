@@ -12,6 +12,7 @@ from benchmarks.measure import Table, python, read_rows, step_unit
 _PUSH = "--env FetchPush-v4 --stop-at 0.9 --steps 150000"
 _UNAIDED = "--symmetry.mirror false --symmetry.shift 0 --relay.share 0"
 _PICK = "--env FetchPickAndPlace-v4 --stop-at 0.9 --steps 150000"
+_LONG = "--steps 150000 --eval.every 30000 --eval.episodes 100"
 
 
 class Study(NamedTuple):
@@ -29,11 +30,11 @@ STUDIES = {
     "push-energy": Study(f"{_PUSH} --replay.selector energy", 3),
     "push-per": Study(f"{_PUSH} --per", 3),
     "push-unaided": Study(f"{_PUSH} {_UNAIDED} --steps 60000 --learner.actor_lr 1e-3 --learner.critic_lr 1e-3", 3),
-    "push-long": Study("--env FetchPush-v4 --steps 150000 --eval.every 10000", 3),
-    "pick-long": Study("--env FetchPickAndPlace-v4 --steps 150000 --eval.every 10000", 3),
-    "slide": Study("--env FetchSlide-v4 --stop-at 0.8 --steps 500000", 3),
-    "hand-reach": Study("--env HandReach-v3 --stop-at 0.8 --steps 500000", 1),
-    "hand-block": Study("--env HandManipulateBlockRotateZ-v1 --steps 500000", 1),
+    "push-long": Study(f"--env FetchPush-v4 {_LONG}", 3),
+    "pick-long": Study(f"--env FetchPickAndPlace-v4 {_LONG}", 3),
+    "slide": Study("--env FetchSlide-v4 --eval.episodes 100", 3),
+    "hand-reach": Study("--env HandReach-v3 --eval.episodes 100", 1),
+    "hand-block": Study("--env HandManipulateBlockRotateZ-v1 --eval.episodes 100", 1),
     "push-classic": Study("--env FetchPush-v4 --preset classic --stop-at 0.9", 1),
 }
 

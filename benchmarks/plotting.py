@@ -14,15 +14,14 @@ from her.config.resolve import resolve
 
 TASKS = ("FetchPush-v4", "FetchPickAndPlace-v4", "FetchSlide-v4", "FetchReach-v4")
 BATCHES = (64, 128, 256, 512, 1024)
-SEEDS = range(10)
 ROWS = 200
 COLUMNS = "env_steps,episodes,updates,wall_seconds,success_rate,success_any,mean_return,critic_loss,actor_loss"
 
 
-def write_runs(root: Path) -> None:
-    """Real configurations with made-up curves."""
+def write_runs(root: Path, seeds: int) -> int:
+    """Real configurations with made-up curves. Returns their number."""
     rng = np.random.default_rng(0)
-    for task, batch, seed in itertools.product(TASKS, BATCHES, SEEDS):
+    for task, batch, seed in itertools.product(TASKS, BATCHES, range(seeds)):
         folder = root / task / str(batch) / f"seed{seed}"
         folder.mkdir(parents=True)
         config = resolve({"env": task, "seed": seed, "learner.batch": batch})
@@ -31,6 +30,7 @@ def write_runs(root: Path) -> None:
         rows[:, 0] = 5000 * np.arange(1, ROWS + 1)
         rows[:, 4] = rng.binomial(50, 1 - np.exp(-((rows[:, 0] * batch**0.5 / rng.normal(5e6, 7e5)) ** 2))) / 50
         np.savetxt(folder / "progress.csv", rows, "%.7g", ",", header=COLUMNS, comments="")
+    return len(TASKS) * len(BATCHES) * seeds
 
 
 def seconds(*arguments: str) -> float:
@@ -45,7 +45,7 @@ def seconds(*arguments: str) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as root:
-        write_runs(Path(root))
+        write_runs(Path(root), seeds=10)
         unit = seconds("-c", "import matplotlib.pyplot")
         print(f"import matplotlib.pyplot: {unit:.2f} s")
         for statistic in ("median", "iqm"):

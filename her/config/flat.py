@@ -96,10 +96,18 @@ class MotionOptions(Options):
     """Share of samples from episodes in which the achieved goal moved (motion and energy); the rest are uniform."""
     distance: Positive | None = None
     """How far from its start it must end, in goal units; by default, so far that it no longer counts as there."""
+    travel_weight: NonNegative = 0.0
+    """Extra weight for each multiple of that distance by which it ends from its start."""
     lift_weight: NonNegative = 0.0
     """Extra weight for an episode that holds it that far above its start throughout, if the task declares up."""
     contact_weight: NonNegative = 0.0
     """Extra weight for an episode's steps up to the last at which a declared effector is near it."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.distance is None and (self.travel_weight or self.lift_weight):
+            raise ValueError("travel_weight and lift_weight need a distance")
+        return self
 
 
 class EnergyOptions(Options):

@@ -4,16 +4,16 @@ steps: 150_000
 envs: 8
 eval: {every: 25_000}
 learner:
-  batch: 512
+  hidden: [192, 192, 192]
   updates_per_step: 0.2
   gamma: 0.98
   target_every: 10
-  action_penalty: 0.2
+  action_penalty: lin_0.3_0.02  # Any penalty left at the end makes every shot fall a little short.
   actor_lr: lin_1e-3_1e-4
   critic_lr: lin_1e-3_1e-4
 explore: {noise: 0.2, epsilon: 0.05}
 replay:
-  motion: {lift_weight: 0, contact_weight: 6}
+  motion: {lift_weight: 0, travel_weight: 1, contact_weight: 6}
 relabel: {future: 0.3, final: 0.3, desired: 0.3, look_ahead: none, jitter: 0.03}
 symmetry: {shift: 0.05}
 relay: {share: 0.1, pursuit: 0.3}

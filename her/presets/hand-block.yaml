@@ -1,7 +1,7 @@
 tuned_for: [HandManipulateBlockRotateZ*]
 steps: 500_000
 envs: 8
-eval: {every: 25_000}
+eval: {every: 50_000}
 learner:
   hidden: [192, 192, 192]
   batch: 512

@@ -24,17 +24,18 @@ def motion(episodes: Episodes, options: MotionOptions, goals: Goals, knowledge: 
 
 
 def _moved(episodes: Episodes, options: MotionOptions, goals: Goals, knowledge: Knowledge) -> Array:
-    """1 if the achieved goal ended away from its start without falling, else 0; plus a bonus for its time aloft."""
+    """1 if the achieved goal ended away from its start without falling, else 0; plus bonuses for travel and lift."""
     path = episodes.obs[ACHIEVED]
     if options.distance is None:
         info = {key: episodes.last(INFO + key) for key in goals.info_keys}
         return (~goals.judge(path[:, -1], path[:, 0], info)[1]).astype(np.float32)
-    moved = np.linalg.norm(path[:, -1] - path[:, 0], axis=1) > options.distance
+    travel = np.linalg.norm(path[:, -1] - path[:, 0], axis=1) / options.distance
+    moved = (travel > 1) * (1 + options.travel_weight * travel)
     if knowledge.up is None:
-        return moved.astype(np.float32)
+        return moved
     rise = path[:, :, knowledge.up] - path[:, :1, knowledge.up]
     share_aloft = ((rise[:, 1:] > options.distance) * episodes.mask).sum(1) / episodes.lengths
-    return (moved & (rise[:, -1] > -options.distance)) + options.lift_weight * share_aloft
+    return moved * (rise[:, -1] > -options.distance) + options.lift_weight * share_aloft
 
 
 def energy(episodes: Episodes, options: EnergyOptions, knowledge: Knowledge) -> Array:

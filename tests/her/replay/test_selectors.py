@@ -71,6 +71,8 @@ def test_motion_tells_still_pushed_lifted_and_dropped_apart():
     episodes, goals = with_paths(still, pushed, lifted, dropped), RadiusGoals(1.5)
     by_distance = scores.motion(episodes, MotionOptions(distance=0.1, lift_weight=9), goals, Knowledge(up=1))
     assert by_distance.tolist() == [0, 1, 1 + 9 / 2, 0]
+    by_travel = scores.motion(episodes, MotionOptions(distance=0.5, travel_weight=3), goals, Knowledge(up=1))
+    assert by_travel.tolist() == [0, 1 + 3 * 4, 1 + 3 * 2, 0]
     assert scores.motion(episodes, MotionOptions(), goals, Knowledge()).tolist() == [0, 1, 0, 1]
 
 

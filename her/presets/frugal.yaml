@@ -3,4 +3,10 @@ extends: tuned
 steps: 24_000
 envs: 2
 eval: {every: 2000}
-learner: {updates_per_step: 1.2, target_rate: 0.2}
+learner:
+  batch: 512
+  updates_per_step: 0.8
+  actor_lr: step_1.5e-3_0.2_0.7
+  critic_lr: step_1.5e-3_0.2_0.7
+  target_every: 10
+  target_rate: 0.3

@@ -1,6 +1,6 @@
 extends: fetch
 tuned_for: [FetchSlide*]
-steps: 400_000
+steps: 300_000
 envs: 8
 eval: {every: 25_000}
 learner:
@@ -11,8 +11,7 @@ learner:
   action_penalty: lin_0.3_0.02
   actor_lr: lin_1e-3_3e-5
   critic_lr: lin_1e-3_3e-5
-# A policy can stall between winding up and striking. Noise frees it, so the critic sees that only once noise has faded.
-explore: {noise: lin_0.25_0, epsilon: lin_0.05_0}
+explore: {noise: 0.2, epsilon: 0.05}  # If noise fades, so does success.
 replay:
   motion: {lift_weight: 0, travel_weight: 1, contact_weight: 6}
 relabel: {future: 0.3, final: 0.3, desired: 0.3, look_ahead: none, jitter: 0.03}

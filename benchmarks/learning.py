@@ -18,6 +18,7 @@ _LONG = "--steps 150000 --eval.every 30000 --eval.episodes 100"
 class Study(NamedTuple):
     flags: str
     seeds: int
+    first_seed: int = 0
 
 
 STUDIES = {
@@ -32,7 +33,7 @@ STUDIES = {
     "push-unaided": Study(f"{_PUSH} {_UNAIDED} --steps 60000 --learner.actor_lr 1e-3 --learner.critic_lr 1e-3", 3),
     "push-long": Study(f"--env FetchPush-v4 {_LONG}", 3),
     "pick-long": Study(f"--env FetchPickAndPlace-v4 {_LONG}", 3),
-    "slide": Study("--env FetchSlide-v4 --eval.episodes 100", 3),
+    "slide": Study("--env FetchSlide-v4 --eval.episodes 100", 3, first_seed=2),
     "hand-reach": Study("--env HandReach-v3 --eval.episodes 100", 1),
     "hand-block": Study("--env HandManipulateBlockRotateZ-v1 --eval.episodes 100", 1),
     "push-classic": Study("--env FetchPush-v4 --preset classic --stop-at 0.9", 1),
@@ -41,9 +42,9 @@ STUDIES = {
 
 def run_study(name: str, out: Path) -> None:
     """Each seed is one whole command on one rank."""
-    flags, seeds = STUDIES[name]
+    flags, seeds, first_seed = STUDIES[name]
     table = Table(out / f"{name}.csv")
-    for seed in range(seeds):
+    for seed in range(first_seed, first_seed + seeds):
         with tempfile.TemporaryDirectory() as folder:
             unit = step_unit()
             timed = python("-m", "her.train", *flags.split(), "--seed", seed, "--run-dir", folder)

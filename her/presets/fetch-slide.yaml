@@ -1,6 +1,6 @@
 extends: fetch
 tuned_for: [FetchSlide*]
-steps: 300_000
+steps: 250_000
 envs: 8
 eval: {every: 25_000}
 learner:
@@ -8,10 +8,10 @@ learner:
   updates_per_step: 0.2
   gamma: 0.98
   target_every: 10
-  action_penalty: lin_0.3_0.02
+  action_penalty: 0.3
   actor_lr: lin_1e-3_3e-5
   critic_lr: lin_1e-3_3e-5
-explore: {noise: 0.2, epsilon: 0.05}  # If noise fades, so does success.
+explore: {noise: 0.2, epsilon: 0.05}
 replay:
   motion: {lift_weight: 0, travel_weight: 1, contact_weight: 6}
 relabel: {future: 0.3, final: 0.3, desired: 0.3, look_ahead: none, jitter: 0.03}

@@ -13,5 +13,4 @@ learner:
 explore: {noise: lin_0.2_0.1, correlation: 0.5, epsilon: 0.05}
 inputs: {achieved: false, closeup: 0.01}
 replay: {selector: uniform, n_step: 2}
-# Real goals look hopeless until they are first met, and a critic that learns so may never try one of them again.
-relabel: {future: 1, look_ahead: 25, jitter: 0.002}
+relabel: {future: 0.8, desired: 0.05, look_ahead: 25, jitter: 0.0015}

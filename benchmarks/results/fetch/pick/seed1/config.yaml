@@ -14,6 +14,7 @@ eval:
   env_kwargs: {}
 checkpoint:
   every_seconds: 300.0
+  at_evaluations: false
 log:
   tensorboard: true
   wandb_project: null
@@ -26,16 +27,16 @@ learner:
   - 128
   layer_norm: false
   precision: auto
-  batch: 256
-  updates_per_step: 0.5
+  batch: 512
+  updates_per_step: 0.3
   gamma: 0.95
   learn_gamma: false
   anchor: 0.0
-  actor_lr: 0.001
-  critic_lr: 0.001
+  actor_lr: step_0.0015_0.2_0.7
+  critic_lr: step_0.0015_0.2_0.7
   max_grad_norm: null
   actor_every: 2
-  target_every: 10
+  target_every: 5
   target_rate: 0.3
   clip_target: true
   action_penalty: 0.4
@@ -50,6 +51,7 @@ explore:
 inputs:
   difference: true
   achieved: false
+  closeup: 0.07
   normalise: true
   memory: 100000
   min_deviation: 0.01
@@ -62,7 +64,9 @@ replay:
   motion:
     share: 0.8
     distance: 0.025
+    travel_weight: 0.0
     lift_weight: 50.0
+    contact_weight: 0.0
   energy:
     limit: 0.5
     step_seconds: 0.04

@@ -14,6 +14,7 @@ eval:
   env_kwargs: {}
 checkpoint:
   every_seconds: 300.0
+  at_evaluations: false
 log:
   tensorboard: true
   wandb_project: null
@@ -26,17 +27,17 @@ learner:
   - 128
   layer_norm: false
   precision: auto
-  batch: 384
-  updates_per_step: 0.35
+  batch: 1024
+  updates_per_step: 0.1
   gamma: 0.96
   learn_gamma: false
   anchor: 0.0
-  actor_lr: 0.001
-  critic_lr: 0.001
+  actor_lr: step_0.0025_0.2_0.7
+  critic_lr: step_0.0025_0.2_0.7
   max_grad_norm: null
   actor_every: 2
-  target_every: 10
-  target_rate: 0.3
+  target_every: 3
+  target_rate: 0.4
   clip_target: true
   action_penalty: 0.4
   target_noise: 0.1
@@ -50,6 +51,7 @@ explore:
 inputs:
   difference: true
   achieved: false
+  closeup: 0.07
   normalise: true
   memory: 100000
   min_deviation: 0.01
@@ -62,7 +64,9 @@ replay:
   motion:
     share: 0.8
     distance: 0.025
+    travel_weight: 0.0
     lift_weight: 0.0
+    contact_weight: 0.0
   energy:
     limit: 0.5
     step_seconds: 0.04

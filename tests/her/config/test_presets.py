@@ -47,6 +47,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("learner:\n\tgamma: 0.9", "indent with spaces"),
         ("env_kwargs:\n\xa0\xa0seed: 3", "line 2: this line is not indented; the text has no-break spaces"),
         ("seed:\xa01\nsteps: 5", "the text has no-break spaces"),
+        ("replay.motion: {distance: none, travel_weight: 1}", "travel_weight and lift_weight need a distance"),
         ("", "holds no options"),
         ("steps=5", "option: value"),
         ("- 1", "option: value"),
